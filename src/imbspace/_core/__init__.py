@@ -1,0 +1,1 @@
+"""The string space, on integer codes only: packing, distance, search and alignment."""

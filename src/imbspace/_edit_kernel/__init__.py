@@ -1,0 +1,1 @@
+"""The similarity between strings that the SVM and the embedding share."""
