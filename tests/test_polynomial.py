@@ -152,6 +152,9 @@ def test_a_class_of_one_row_is_copied(Sampler):
         (pl.Series(["ab", "cd"]), "StringSMOTE"),
         (np.array([["0012"], ["07"]], object), "StringSMOTE"),
         ([[1, "0012"], [2, "07"]], "StringSMOTE"),
+        ([[1, 2], [3, "07"]], "Row 1 of X holds the string '07'"),
+        (np.array([[1, 2], [3, "07"]], object), "Row 1 of X holds the string '07'"),
+        (np.ma.masked_equal([[0, 1], [-999, 1]], -999), "NaN in row 1, column 0"),
     ],
 )
 def test_bad_rows_are_named(X, message):

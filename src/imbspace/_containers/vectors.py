@@ -1,8 +1,6 @@
 """Containers of numeric rows."""
 
 import sys
-from collections.abc import Iterable
-from itertools import islice
 from typing import Any
 
 import narwhals as nw
@@ -28,7 +26,7 @@ def read_vectors(X: Any, fitted: Any = None) -> Any:
         if is_frame(X):
             values = _frame_values(X)
         elif not sparse.issparse(X):
-            _refuse_text(X)
+            values = _array_values(X)
         values = check_array(values, accept_sparse="csr", ensure_all_finite=False, input_name="X")
         values = values.astype(values.dtype if values.dtype in _FLOATS else np.float64, copy=False)
     if fitted is not None:
@@ -88,11 +86,25 @@ def _holds_numbers(column: Any) -> bool:
     return inferred in ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
 
 
-def _refuse_text(X: Any) -> None:
-    """scikit-learn would read a chain code such as "0012" as the number 12."""
-    first_row = list(islice(X, 1)) if isinstance(X, Iterable) and getattr(X, "ndim", 1) > 0 else []
-    if any(isinstance(cell, str | bytes) for cell in np.array(first_row, object).flat):
-        raise ValueError(f"X holds strings, not rows of numbers. {_FOR_STRINGS}")
+def _array_values(X: Any) -> np.ndarray:
+    """scikit-learn would read the chain code "0012" as 12, and a masked cell as what it hides."""
+    values = np.asarray(X, object if _starts_with_text(X) else None)
+    if values.dtype.kind in "OSTU" and values.ndim:
+        _refuse_text(np.asarray(X, object))
+    return np.where(X.mask, np.nan, values) if np.ma.is_masked(X) else values
+
+
+def _refuse_text(cells: np.ndarray) -> None:
+    if text_types := {kind for kind in set(map(type, cells.flat)) if issubclass(kind, str | bytes)}:
+        place, cell = next(item for item in np.ndenumerate(cells) if type(item[1]) in text_types)
+        raise ValueError(
+            f"Row {place[0]} of X holds the string {cell!r:.40}, not a number. {_FOR_STRINGS}"
+        )
+
+
+def _starts_with_text(X: Any) -> bool:
+    """numpy would pad every string of such a list to the longest."""
+    return isinstance(X, list | tuple) and len(X) > 0 and isinstance(X[0], str | bytes)
 
 
 def _refuse_columns(names: list[Any]) -> None:
