@@ -1,14 +1,16 @@
 """Strings as users hold them."""
 
 import copy
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import twins
 
-from imbspace import StringKNeighborsClassifier, StringSMOTE, StringTomekLinks
+from imbspace import StringKNeighborsClassifier, StringSMOTE, StringTomekLinks, edit
 
 X = ["abcd", "bcde"] + ["0012", "0456", "", "é\U0001f600"] * 10
 y = [1, 1] + [0] * 40
@@ -96,6 +98,17 @@ def test_children_use_only_their_parents_words():
     texts = ["win a prize", "win cash now"] + ["see you"] * 40
     children = set(StringSMOTE(separator=" ", random_state=0).fit_resample(texts, y)[0][42:])
     assert children == {"win a prize", "win cash now", "win a now", "win cash prize"}
+
+
+@pytest.mark.parametrize(
+    ("parents", "separator"), [(["a ", " b"], " "), (["a--b-", "c--d--e"], "--")]
+)
+def test_children_split_into_the_tokens_they_were_made_of(parents, separator):
+    sampler = StringSMOTE(separator=separator, random_state=0)
+    children = sampler.fit_resample(parents + ["x"] * 200, [1, 1] + [0] * 200)[0][202:]
+    distance = partial(edit.distance, separator=separator)
+    assert len(set(children)) > 2
+    assert all(twins.on_segment(parents[0], child, parents[1], distance) for child in children)
 
 
 @pytest.mark.parametrize(

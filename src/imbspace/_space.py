@@ -43,7 +43,7 @@ class Space:
         if not all(issubclass(found, _KINDS[self.kind]) for found in set(map(type, items))):
             self._refuse_other_kinds(items, name)
         if self.separator is not None:
-            items = [item.split(self.separator) if item else () for item in items]
+            items = list(map(self._split, items))
         elif self.tokenised:
             items = [_as_tokens(item, name, row) for row, item in enumerate(items)]
         lengths = np.fromiter(map(len, items), np.int64, len(items))
@@ -73,8 +73,16 @@ class Space:
         symbols = self.symbols(strings.codes)
         items = [symbols[start:stop] for start, stop in pairwise(strings.offsets.tolist())]
         if self.separator is not None:
-            return list(map(self.separator.join, items))
+            return list(map(self._join, items, seeds))
         return list(map(_like_seed, items, seeds)) if self.tokenised else items
+
+    def _split(self, text: Any) -> list[Any]:
+        return text.split(self.separator) if text else []
+
+    def _join(self, tokens: list[Any], seed: Any) -> Any:
+        """No text splits into [""], or by "--" into ["a-", "b"]: such a child becomes its seed."""
+        text = self.separator.join(tokens)
+        return text if self._split(text) == tokens else seed
 
     def _token_codes(self, items: list[Any], name: str, learn: bool) -> np.ndarray:
         tokens, vocabulary = list(chain.from_iterable(items)), self.vocabulary
