@@ -141,9 +141,7 @@ def by_container(name, real):
     row = {"10 rows": cell(estimator_call(name, X[:10], y[:10]))}
     row |= {kind: cell(estimator_call(name, wrap(X), y)) for kind, wrap in wraps.items()}
     classes = np.minimum(np.arange(len(X)) % 201, 199)
-    return row | {
-        "200 classes": "" if name == "OneVsAllSVM" else cell(estimator_call(name, X, classes))
-    }
+    return row | {"200 classes": cell(estimator_call(name, X, classes))}
 
 
 def tables(real):

@@ -1,6 +1,7 @@
 from collections import Counter
 from typing import ClassVar
 
+import joblib
 import numpy as np
 import pytest
 import twins
@@ -172,6 +173,27 @@ def test_the_edit_kernel_learns_real_contours(digits, sampler):
     assert f1_score(y_test, model.predict(X_test)) > 0.8
     flipped = OneVsAllSVM(sampler, kernel="edit", random_state=0).fit(X, ~y)
     assert_array_equal(flipped.predict(X_test), ~model.predict(X_test))
+
+
+@pytest.mark.parametrize("sampler", [None, StringSMOTE()])
+@pytest.mark.parametrize("tables", [1, 2])
+def test_sharing_the_real_rows_kernel_changes_nothing(monkeypatch, sampler, tables):
+    X, labels = load_digit_contours()
+    X, y, X_test = X[:150], labels[:150] % 3, X[150:200]
+    model = OneVsAllSVM(sampler, kernel="edit", gamma=[1, 3], random_state=0)
+    monkeypatch.setattr(_edit, "_CELLS_SHARED", tables * len(X) ** 2)
+    shared = model.fit(X, y).decision_function(X_test)
+    monkeypatch.setattr(_edit, "_CELLS_SHARED", 0)
+    assert_allclose(shared, model.fit(X, y).decision_function(X_test), atol=1e-9)
+
+
+def test_processes_can_use_a_read_only_shared_kernel():
+    X, labels = load_digit_contours()
+    X, y = X[:150], labels[:150] % 3
+    model = OneVsAllSVM(kernel="edit", random_state=0, n_jobs=2)
+    expected = model.fit(X, y).decision_function(X)
+    with joblib.parallel_config(backend="loky", max_nbytes=1000):
+        assert_allclose(model.fit(X, y).decision_function(X), expected, atol=1e-9)
 
 
 def test_large_sets_go_through_landmarks(digits, monkeypatch):

@@ -89,11 +89,17 @@ class Texts:
         return self.weigh(queries, gamma, None)
 
     def weigh(
-        self, queries: "Texts", gamma: float, weights: np.ndarray | None, workers: Workers = SERIAL
+        self,
+        queries: "Texts",
+        gamma: float,
+        weights: np.ndarray | None,
+        workers: Workers = SERIAL,
+        out: np.ndarray | None = None,
     ) -> np.ndarray:
         """``kernel(queries) @ weights``, a few rows at a time."""
-        shape = (len(self),) if weights is None else weights.shape[1:]
-        out = np.empty((len(queries), *shape), np.float64 if weights is None else weights.dtype)
+        if out is None:
+            shape = (len(self),) if weights is None else weights.shape[1:]
+            out = np.empty((len(queries), *shape), np.float64 if weights is None else weights.dtype)
         seconds = 2e-8 * len(self) * len(queries) + 1e-6 * len(queries.strings.codes)
         index, bags = interruptible(lambda: self._stored, seconds=1e-6 * len(self.strings.codes))
         edit_weight, *bag_weights = self.edit_kernel.weights

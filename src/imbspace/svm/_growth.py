@@ -23,6 +23,9 @@ class Growth(NamedTuple):
         size = int(own.sum())
         return max(size_at_ratio(self.ratio, len(own) - size) - size, 0)
 
+    def machine_size(self, own: np.ndarray) -> int:
+        return len(own) + self.rows_to_add(own)
+
     def resample(self, X: Any, own: np.ndarray) -> Any:
         """X and then the new rows, or None if none is due."""
         if not (added := self.rows_to_add(own)):

@@ -32,12 +32,12 @@ def try_settings(
     data: Any, own: np.ndarray, growth: Growth, fold: Fold, settings: list[Setting]
 ) -> np.ndarray:
     """For each setting, the decision values of a fold's held-out rows. It is resampled once."""
-    problem, held_out = _problem(data, own, growth, fold[0]), data.points[fold[1]]
+    problem, held_out = _problem(data, own, growth, fold[0]), fold[1]
     scores = np.empty((len(settings), len(held_out)))
     for place in sorted(range(len(settings)), key=lambda place: settings[place][::-1]):
         C, gamma = settings[place]
-        support, weights, intercept = problem.solve(C, gamma)
-        scores[place] = problem.points[support].weigh(held_out, gamma, weights) + intercept
+        solution = problem.solve(C, gamma)
+        scores[place] = data.weigh(problem, solution, gamma, held_out) + solution.intercept
     return scores
 
 
@@ -51,7 +51,7 @@ def train(data: Any, own: np.ndarray, growth: Growth, setting: Setting) -> Machi
 
 def _problem(data: Any, own: np.ndarray, growth: Growth, rows: np.ndarray) -> Any:
     resampled = growth.resample(data.for_sampler(rows), own[rows])
-    return data.problem(rows, own[rows], resampled, len(own) + growth.rows_to_add(own))
+    return data.problem(rows, own[rows], resampled, growth.machine_size(own))
 
 
 def merge(real: Any, machines: list[Machine]) -> list[Expansion]:

@@ -104,9 +104,13 @@ class OneVsAllSVM(StringInput, ClassifierMixin, BaseEstimator):
         growths = plan_growth(sampler, labels, y, codes, self.random_state)
         owns = [labels.codes == code for code in codes]
         Cs = _candidates("C", self.C, "auto", data.default_C)
-        grid = list(product(Cs, _candidates("gamma", self.gamma, "scale", data.scale)))
+        gammas = _candidates("gamma", self.gamma, "scale", data.scale)
+        grid = list(product(Cs, gammas))
         score, folds = make_scorer(self.scoring), make_folds(self.cv, labels.codes, shuffle=edit)
 
+        if edit:
+            sizes = [growth.machine_size(own) for own, growth in zip(owns, growths, strict=True)]
+            data.share_kernels(gammas, sizes, self._workers)
         with self._workers.sharing_blas():
             settings, cuts = tune(data, owns, growths, grid, folds, score, self._workers)
             tasks = [(data, *task) for task in zip(owns, growths, settings, strict=True)]

@@ -43,6 +43,12 @@ class VectorData:
             points = points.join([points.like(read_vectors(resampled[len(rows) :]))])
         return VectorProblem(points, np.append(own, np.ones(len(points) - len(rows), bool)))
 
+    def weigh(
+        self, problem: "VectorProblem", solution: Solution, gamma: float, rows: np.ndarray
+    ) -> np.ndarray:
+        """The kernel between these real rows and the support vectors, times their weights."""
+        return problem.points[solution.support].weigh(self.points[rows], gamma, solution.weights)
+
 
 class VectorProblem:
     """Most rows never become support vectors, so solve on a working set and add the violators.
