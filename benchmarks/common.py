@@ -36,9 +36,22 @@ def load_strings(data: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
     return table.iloc[:, 1].to_numpy(object), table.iloc[:, 0].to_numpy(object)
 
 
+def load_distinct_strings(data: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
+    """The first row of each string, so that none can fall on both sides of a split."""
+    X, labels = load_strings(data, name)
+    first = ~pd.Series(X).duplicated().to_numpy()
+    return X[first], labels[first]
+
+
 def load_vectors(data: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
     arrays = np.load(data / "vectors" / f"{name}.npz")
     return arrays["X"], arrays["y"]
+
+
+def load_60_plants(data: Path) -> tuple[np.ndarray, np.ndarray]:
+    X, y = load_vectors(data, "multi_plants100_texture")
+    keep = np.isin(y, np.unique(y)[:60])
+    return X[keep], y[keep]
 
 
 def timed(call: Callable[[], Any], budget: float = 0.5, warm_up: bool = True) -> tuple[float, Any]:

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
-from common import arguments, load_strings, markdown
+from common import arguments, load_distinct_strings, markdown
 from sklearn.metrics import average_precision_score, f1_score
 
 from imbspace import OneVsAllSVM
@@ -19,8 +19,8 @@ TASKS = {
 
 
 def measure(data, name, rare):
-    X, labels = load_strings(data, name)
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(~pd.Series(X).duplicated()))
+    X, labels = load_distinct_strings(data, name)
+    rows = np.random.default_rng(0).permutation(len(X))
     (train, test), y, row = np.split(rows, [_edit.EXACT_ROWS]), labels == rare, {}
     for mode, limit in [("exact", _edit.EXACT_ROWS), ("landmarks", 0)]:
         with patch.object(_edit, "EXACT_ROWS", limit):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import arguments, load_strings, markdown
+from common import arguments, load_distinct_strings, markdown
 from imblearn.pipeline import make_pipeline
 from joblib import Parallel, delayed
 from matplotlib import pyplot as plt
@@ -53,9 +53,9 @@ TABLE_2 = pd.DataFrame(
 
 def draw(data, name, rare, other, size):
     """Two equal classes of different strings, as near the paper's size as the data allows."""
-    X, labels = load_strings(data, name)
-    first, rng = ~pd.Series(X).duplicated().to_numpy(), np.random.default_rng(0)
-    classes = [rng.permutation(X[first & (labels == label)]) for label in (rare, other)]
+    X, labels = load_distinct_strings(data, name)
+    rng = np.random.default_rng(0)
+    classes = [rng.permutation(X[labels == label]) for label in (rare, other)]
     size = min(size, *map(len, classes))
     return f"{name} ({rare}, {other})", classes[0][:size], classes[1][:size]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import arguments, load_vectors, markdown
+from common import arguments, load_60_plants, load_vectors, markdown
 from joblib import Parallel, delayed
 from matplotlib import pyplot as plt
 from sklearn.model_selection import StratifiedKFold
@@ -26,9 +26,7 @@ RATES = ["TPr", "TNr", "BCR", "recall"]
 
 
 def data_sets(data):
-    X, y = load_vectors(data, "multi_plants100_texture")
-    keep = np.isin(y, np.unique(y)[:60])
-    yield "plants", X[keep], y[keep]
+    yield "plants", *load_60_plants(data)
     # The paper's writers have equal shares, so take up to 100 rows of each copyist.
     X, y = load_vectors(data, "multi_avila_writers")
     rng = np.random.default_rng(0)

@@ -1,8 +1,7 @@
 """Tuned OneVsAllSVM against OneVsRestClassifier(GridSearchCV(pipeline)), with the same threads."""
 
-import numpy as np
 import pandas as pd
-from common import arguments, load_vectors, markdown, timed
+from common import arguments, load_60_plants, load_vectors, markdown, timed
 from imblearn.pipeline import make_pipeline
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.multiclass import OneVsRestClassifier
@@ -14,9 +13,8 @@ from imbspace import OneVsAllSVM, PolynomialStar
 
 
 def splits(data):
-    X, y = load_vectors(data, "multi_plants100_texture")
-    keep = np.isin(y, np.unique(y)[:60])
-    yield "60 plants", train_test_split(X[keep], y[keep], stratify=y[keep], random_state=0)
+    X, y = load_60_plants(data)
+    yield "60 plants", train_test_split(X, y, stratify=y, random_state=0)
     X, y = load_vectors(data, "multi_letter")
     sizes = {"train_size": 2600, "test_size": 2600}
     yield "26 x 100 letters", train_test_split(X, y, **sizes, stratify=y, random_state=0)

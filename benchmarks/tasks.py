@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from common import load_strings
+from common import load_distinct_strings
 
 
 class Task(NamedTuple):
@@ -17,12 +16,9 @@ class Task(NamedTuple):
         return f"{self.data_set}, {self.rare}" + (f" against {self.other}" if self.other else "")
 
     def draw(self, data: Path, seed: int) -> tuple[np.ndarray, np.ndarray]:
-        X, labels = load_strings(data, self.data_set)
-        first = ~pd.Series(X).duplicated().to_numpy()
-        rare = np.flatnonzero(first & (labels == self.rare))
-        others = np.flatnonzero(
-            first & (labels == self.other if self.other else labels != self.rare)
-        )
+        X, labels = load_distinct_strings(data, self.data_set)
+        rare = np.flatnonzero(labels == self.rare)
+        others = np.flatnonzero(labels == self.other if self.other else labels != self.rare)
         rng, n = np.random.default_rng(seed), min(len(others), 1000)
         rows = [*rng.permutation(rare)[: n // 10], *rng.permutation(others)[:n]]
         rows = rng.permutation(rows)
